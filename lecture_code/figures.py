@@ -6,8 +6,6 @@ phone, where their text keeps its size.
 
 import base64
 import io
-import json
-import os
 import re
 from collections.abc import Sequence
 from html import escape
@@ -19,8 +17,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .style import RC
-
-BUILDER = "LECTURE_CODE_BUILDER"  # the book's build sets this variable to "html" or "latex"
 
 
 def panels(n: int = 1, *, height: float = 3.3) -> Any:
@@ -49,11 +45,7 @@ def show(*axes: Axes, caption: str, alt: str | Sequence[str]) -> None:
     alt : str or list of str
         A description for readers who cannot see it: one for each panel.
     """
-    if os.environ.get(BUILDER) == "latex":
-        pages = [_encode(_save(ax, "pdf", CreationDate=None)) for ax in axes]
-        display({"text/plain": json.dumps({"pdf_panels": pages, "caption": caption})}, raw=True)
-    else:
-        display(HTML(figure_html(images_html(axes, alt), caption)))
+    display(HTML(figure_html(images_html(axes, alt), caption)))
 
 
 def figure_html(body: str, caption: str) -> str:
@@ -69,8 +61,8 @@ def images_html(axes: Sequence[Axes], alt: str | Sequence[str]) -> str:
         raise ValueError(f"alt needs one description for each of the {len(axes)} panels")
     images = []
     for ax, text in zip(axes, alts, strict=True):
-        svg = compact(_save(ax, "svg", Date=None, Creator=None, Format=None, Type=None).decode())
-        source = f"data:image/svg+xml;base64,{_encode(svg.encode())}"
+        svg = compact(save(ax, "svg", Date=None, Creator=None, Format=None, Type=None).decode())
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
         images.append(f'<img src="{source}" alt="{escape(text)}" style="{panel_css(ax)}">')
     return row_html(images, "background:white")
 
@@ -93,12 +85,9 @@ def compact(svg: str) -> str:
     return re.sub(r' [dxy]="[^"]*"', lambda found: re.sub(r"(\.\d\d)\d+", r"\1", found[0]), svg)
 
 
-def _save(ax: Axes, format: str, **metadata: None) -> bytes:
+def save(ax: Axes, format: str, **metadata: None) -> bytes:
+    """A panel as the bytes of an image file."""
     file = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "still"}):  # the same figure gives the same bytes
         ax.figure.figure.savefig(file, format=format, metadata=metadata, dpi=200)
     return file.getvalue()
-
-
-def _encode(data: bytes) -> str:
-    return base64.b64encode(data).decode()

@@ -1,27 +1,24 @@
-"""Live figures: defined once, they are ipywidgets in a notebook, stored frames on the site, a still in print.
+"""Live figures, as ipywidgets. The book's build plays the same frames on the site, and prints a still.
 
 A figure has two layers. Whatever is on the panels beforehand is the backdrop, and is drawn once. Whatever
 ``draw`` adds is the moving layer, which is turned into SVG and removed again for every frame.
 """
 
 import io
-import itertools
-import json
-import math
-import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
+import ipywidgets
 import matplotlib
-from IPython.display import HTML, display
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import RendererSVG
 
 from . import figures
 
-MOST_FRAMES = 2000
+Draw = Callable[..., str | None]
 
 
 class Slider:
@@ -29,36 +26,19 @@ class Slider:
 
     def __init__(self, label: str, values: Iterable[Any], *, start: Any = None, format: str = "{:g}") -> None:
         self.label, self.values = label, list(values)
-        self.names = [format.format(value) for value in self.values]
+        self.names = [re.sub(r"^-(?=\d)", "−", format.format(value)) for value in self.values]
         if len(set(self.names)) < max(2, len(self.names)):
-            raise ValueError(
-                f"{label!r} needs two or more values that read differently, but has {self.names}"
-            )
+            raise ValueError(f"{label!r} needs two or more values that read differently, not {self.names}")
         self.start = 0 if start is None else self._index(start)
 
     def _index(self, start: Any) -> int:
         return min(range(len(self.values)), key=lambda i: abs(self.values[i] - start))
 
     def _widget(self) -> Any:
-        import ipywidgets
-
-        return ipywidgets.SelectionSlider(**self._widget_options())
-
-    def _widget_options(self) -> dict[str, Any]:
-        return {
-            "options": list(zip(self.names, self.values, strict=True)),
-            "index": self.start,
-            "description": self.label,
-            "style": {"description_width": "initial"},
-            "layout": {"width": "auto", "max_width": "560px"},
-        }
-
-    def _html(self) -> str:
-        return (
-            f'<label class="control"><span>{escape(self.label)}</span>'
-            f'<input type="range" max="{len(self.values) - 1}" value="{self.start}" autocomplete="off" '
-            f'disabled><b aria-hidden="true">{escape(self.names[self.start])}</b></label>'
-        )
+        kind = ipywidgets.Dropdown if isinstance(self, Choice) else ipywidgets.SelectionSlider
+        options = list(zip(self.names, self.values, strict=True))
+        look = {"style": {"description_width": "initial"}, "layout": {"width": "auto", "max_width": "560px"}}
+        return kind(options=options, index=self.start, description=self.label, **look)
 
 
 class Choice(Slider):
@@ -70,33 +50,14 @@ class Choice(Slider):
     def _index(self, start: Any) -> int:
         return self.values.index(start)
 
-    def _widget(self) -> Any:
-        import ipywidgets
-
-        return ipywidgets.Dropdown(**self._widget_options())
-
-    def _html(self) -> str:
-        options = "".join(
-            f'<option value="{i}"{" selected" * (i == self.start)}>{escape(name)}</option>'
-            for i, name in enumerate(self.names)
-        )
-        select = f'<select autocomplete="off" disabled>{options}</select>'
-        return f'<label class="control"><span>{escape(self.label)}</span>{select}</label>'
-
 
 class LiveFigure:
     """A live figure that has not been displayed. It takes the arguments of `live`."""
 
     def __init__(
-        self,
-        draw: Callable[..., str | None],
-        *axes: Axes,
-        caption: str,
-        alt: str | Sequence[str],
-        **controls: Slider,
+        self, draw: Draw, *axes: Axes, caption: str, alt: str | Sequence[str], **controls: Slider
     ) -> None:
         self.draw, self.axes, self.caption, self.controls = draw, axes, caption, controls
-        self.start = {name: control.values[control.start] for name, control in controls.items()}
         self.backdrop = figures.images_html(axes, alt)
         for ax in axes:
             ax.figure.figure.set_layout_engine("none")
@@ -126,8 +87,6 @@ class LiveFigure:
 
     def widget(self) -> Any:
         """The figure as ipywidgets. Afterwards ``self.inputs`` holds the control widgets, by name."""
-        import ipywidgets
-
         self.inputs = {name: control._widget() for name, control in self.controls.items()}
         cell = {"grid_area": "1 / 1", "margin": "0"}
         moving, readout = ipywidgets.HTML(layout=cell), ipywidgets.HTML()
@@ -138,38 +97,24 @@ class LiveFigure:
             except Exception as error:
                 moving.value, readout.value = "", escape(f"This frame failed: {error!r}")
                 raise
-            moving.value, readout.value = self._overlay(layers), f"<b>{escape(text)}</b>"
+            moving.value, readout.value = self.overlay(layers), f"<b>{escape(text)}</b>"
 
         update()
         for control in self.inputs.values():
             control.observe(update, "index")
         picture = ipywidgets.GridBox([ipywidgets.HTML(self.backdrop, layout=cell), moving])
         caption = ipywidgets.HTML(f'<div style="line-height:1.4">{escape(self.caption)}</div>')
-        return ipywidgets.VBox(
-            [picture, *self.inputs.values(), readout, caption], layout={"max_width": "840px"}
-        )
+        rows = [picture, *self.inputs.values(), readout, caption]
+        return ipywidgets.VBox(rows, layout={"max_width": "840px"})
 
-    def html(self) -> str:
-        """The figure with every frame stored, for the site. Pieces that frames share are stored once."""
-        grid = [control.values for control in self.controls.values()]
-        if (total := math.prod(map(len, grid))) > MOST_FRAMES:
-            raise ValueError(f"the controls make {total} frames, and the site stores at most {MOST_FRAMES}")
-        pieces: dict[str, int] = {}
-        frames = []
-        for values in itertools.product(*grid):
-            layers, readout = self.frame(**dict(zip(self.controls, values, strict=True)))
-            split = [re.split(r"(?=<g>|<path id=|</defs>)", layer) for layer in layers]
-            frames.append([[[pieces.setdefault(p, len(pieces)) for p in layer] for layer in split], readout])
-        names = [control.names for control in self.controls.values()]
-        data = json.dumps({"names": names, "pieces": list(pieces), "frames": frames}, separators=(",", ":"))
-        layers, readout = self.frame(**self.start)
-        body = (
-            f'<div class="layers">{self.backdrop}{self._overlay(layers)}</div>'
-            f'<div class="controls">{"".join(control._html() for control in self.controls.values())}</div>'
-            f'<p class="readout" aria-live="polite">{escape(readout)}</p>'
-            f"<template>{escape(data, quote=False)}</template>"
-        )
-        return figures.figure_html(body, self.caption)
+    def overlay(self, layers: list[str]) -> str:
+        """A frame's layers, laid out to cover the backdrop."""
+        cells = [
+            f'<svg aria-hidden="true" viewBox="0 0 {ax.figure.bbox.width:g} {ax.figure.bbox.height:g}" '
+            f'stroke-linejoin="round" style="{figures.panel_css(ax)}">{layer}</svg>'
+            for ax, layer in zip(self.axes, layers, strict=True)
+        ]
+        return figures.row_html(cells, "position:relative")
 
     def _moving(self, ax: Axes) -> list[Any]:
         return sorted((a for a in ax.get_children() if a not in self._fixed), key=lambda a: a.get_zorder())
@@ -181,9 +126,8 @@ class LiveFigure:
         ]
 
     def _svg(self, ax: Axes) -> str:
-        matplotlib.rcParams["svg.hashsalt"] = (
-            self.caption
-        )  # keeps names apart from other figures' on the page
+        # The salt keeps the SVG's names apart from those of other figures on the page.
+        matplotlib.rcParams["svg.hashsalt"] = self.caption
         file = io.StringIO()
         renderer = RendererSVG(*ax.figure.bbox.size, file, metadata=dict.fromkeys(["Date", "Creator"]))
         for artist in self._moving(ax):
@@ -192,20 +136,8 @@ class LiveFigure:
         after_header = file.getvalue().partition("</defs>")[2]
         return figures.compact(after_header.rpartition("</svg>")[0])
 
-    def _overlay(self, layers: list[str]) -> str:
-        return figures.row_html(
-            [
-                f'<svg aria-hidden="true" viewBox="0 0 {ax.figure.bbox.width:g} {ax.figure.bbox.height:g}" '
-                f'stroke-linejoin="round" style="{figures.panel_css(ax)}">{layer}</svg>'
-                for ax, layer in zip(self.axes, layers, strict=True)
-            ],
-            "position:relative",
-        )
 
-
-def live(
-    draw: Callable[..., str | None], *axes: Axes, caption: str, alt: str | Sequence[str], **controls: Slider
-) -> None:
+def live(draw: Draw, *axes: Axes, caption: str, alt: str | Sequence[str], **controls: Slider) -> None:
     """Display a figure that moves with its controls.
 
     Parameters
@@ -220,16 +152,4 @@ def live(
     **controls
         A `Slider` or a `Choice` for each argument of ``draw``.
     """
-    builder = os.environ.get(figures.BUILDER)
-    if builder == "latex":
-        for ax in axes:
-            ax.autoscale_view()
-            ax.set_autoscale_on(False)
-        readout = draw(**{name: control.values[control.start] for name, control in controls.items()}) or ""
-        setting = "; ".join(
-            f"{control.label}: {control.names[control.start]}" for control in controls.values()
-        )
-        figures.show(*axes, caption=f"{caption} (A still from a live figure. {setting}. {readout})", alt=alt)
-    else:
-        figure = LiveFigure(draw, *axes, caption=caption, alt=alt, **controls)
-        display(HTML(figure.html()) if builder else figure.widget())
+    display(LiveFigure(draw, *axes, caption=caption, alt=alt, **controls).widget())

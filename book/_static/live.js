@@ -1,4 +1,4 @@
-// Drives the live figures from their stored frames (see lecture_code/live.py).
+// Drives the live figures from their stored frames (see book/_ext/bookkernel.py).
 function startFigure(figure, { names, pieces, frames }) {
   const inputs = [...figure.querySelectorAll(".control input, .control select")];
   const layers = figure.querySelectorAll(".layers svg");

@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import nbformat
 
+from book._ext.bookkernel import with_frames
 from tests.benchmarks import sliders
 from tests.benchmarks.timing import Row, race
 from tests.book.conftest import coursework, small_book, succeed
@@ -37,7 +38,7 @@ def redraw():
 
 def rows():
     figure = sliders.ours()
-    every, theirs = race(figure.html, redraw)
+    every, theirs = race(lambda: with_frames(figure), redraw)
     yield Row("One frame at build time", "Redrawing the figure", every / len(sliders.SLOPES), theirs, 10)
 
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
@@ -51,7 +52,9 @@ def rows():
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in code])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, folder / "race.ipynb")
-        cell = f"{SETUP}from IPython.display import HTML\nHTML(sliders.ours().html())"
+        cell = (
+            f"{SETUP}import bookkernel, IPython\nIPython.display.HTML(bookkernel.with_frames(sliders.ours()))"
+        )
         succeed(*coursework("book"), cwd=small_book(folder, f"```{{code-cell}} ipython3\n{cell}\n```"))
         site = browser.new_page()
         site.goto((folder / "_build/html/book/chapter.html").as_uri())

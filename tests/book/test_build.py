@@ -21,6 +21,21 @@ live(lambda n: str(1 / n), panels(), caption="c", alt="a", n=Slider("n", [1, 2, 
     assert result.returncode != 0 and "ZeroDivisionError" in result.stdout
 
 
+def test_a_chapter_with_myst_nbs_own_header_gets_stored_frames(tmp_path):
+    (small_book(tmp_path, "") / "book/chapter.md").write_text("""---
+file_format: mystnb
+kernelspec: {name: python3, display_name: Python 3}
+---
+# Chapter
+```{code-cell} ipython3
+from lecture_code.figures import panels
+from lecture_code.live import Slider, live
+live(lambda n: str(n), panels(), caption="c", alt="a", n=Slider("n", [1, 2]))
+```""")
+    succeed(*coursework("book"), cwd=tmp_path)
+    assert "data-frames" in (tmp_path / "_build/html/book/chapter.html").read_text("utf-8")
+
+
 def test_a_warning_fails_the_build(tmp_path):
     result = run(*coursework("book"), cwd=small_book(tmp_path, "[gone](nowhere.md)"))
     assert result.returncode != 0 and "nowhere" in result.stdout

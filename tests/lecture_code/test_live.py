@@ -1,11 +1,9 @@
-import html
-import json
 import re
 
 import pytest
 
-from lecture_code.figures import BUILDER, panels, show
-from lecture_code.live import Choice, LiveFigure, Slider, live
+from lecture_code.figures import panels, show
+from lecture_code.live import Choice, LiveFigure, Slider
 
 
 def figure(draw=None, caption="A line", **controls):
@@ -31,15 +29,6 @@ def test_a_frame_lands_where_matplotlib_would_put_it():
     x, y = drawing.axes[0].transData.transform((0, 0.8))
     found = re.search(r'd="M ([\d.]+) ([\d.]+)', layer)
     assert [float(v) for v in found.groups()] == pytest.approx([x, 3.3 * 72 - y], abs=0.011)
-
-
-def test_stored_frames_rebuild_every_picture_in_any_order():
-    drawing = figure()
-    stored = json.loads(html.unescape(re.search("<template>(.*)</template>", drawing.html())[1]))
-    settings = [(height, colour) for height in (0.2, 0.5, 0.8) for colour in ("red", "blue")]
-    for (height, colour), (layers, readout) in reversed(list(zip(settings, stored["frames"], strict=True))):
-        rebuilt = ["".join(stored["pieces"][i] for i in layer) for layer in layers]
-        assert (rebuilt, readout) == drawing.frame(height=height, colour=colour)
 
 
 def test_widgets_drive_the_figure():
@@ -68,7 +57,7 @@ def test_a_frame_that_fails_is_reported_and_leaves_nothing_behind():
 
     drawing = figure(draw, n=Slider("n", [1, 0]))
     with pytest.raises(ZeroDivisionError):
-        drawing.html()
+        drawing.frame(n=0)
     readout = drawing.widget().children[-2]
     with pytest.raises(ZeroDivisionError):
         drawing.inputs["n"].value = 0
@@ -77,17 +66,7 @@ def test_a_frame_that_fails_is_reported_and_leaves_nothing_behind():
 
 def test_a_change_to_the_backdrop_is_refused():
     with pytest.raises(ValueError, match="set limits, labels and legends beforehand"):
-        figure(lambda ax, n: ax.set_xlim(0, n), n=Slider("n", [2, 3])).html()
-
-
-def test_too_many_frames_are_refused_before_any_is_drawn():
-    with pytest.raises(ValueError, match="10000 frames"):
-        figure(lambda ax, a, b: 1 / 0, a=Slider("a", range(100)), b=Slider("b", range(100))).html()
-
-
-def test_text_stays_text():
-    markup = figure(lambda ax, n: "</template><i>", caption="<i>", n=Choice("<i>", ["<i>", "b"])).html()
-    assert "<i>" not in markup and markup.count("</template>") == 1
+        figure(lambda ax, n: ax.set_xlim(0, n), n=Slider("n", [2, 3])).frame(n=2)
 
 
 def test_every_panel_needs_alt_text():
@@ -95,14 +74,5 @@ def test_every_panel_needs_alt_text():
         show(*panels(2), caption="Two panels", alt="Only one")
 
 
-def test_print_gets_a_still_that_states_its_setting(monkeypatch, capsys):
-    monkeypatch.setenv(BUILDER, "latex")
-    live(
-        lambda n: f"twice is {2 * n}",
-        panels(),
-        caption="Doubling.",
-        alt="A",
-        n=Slider("Number", [1, 2], start=2),
-    )
-    printed = capsys.readouterr().out
-    assert "pdf_panels" in printed and "Number: 2. twice is 4" in printed
+def test_a_slider_shows_a_true_minus_sign():
+    assert Slider("Shift", [-1.5, 0, 1e-5]).names == ["−1.5", "0", "1e-05"]

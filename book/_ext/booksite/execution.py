@@ -13,7 +13,7 @@ from ipykernel.kernelspec import make_ipkernel_cmd
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
 from myst_nb.core.config import NbParserConfig
-from myst_nb.core.read import read_myst_markdown_notebook
+from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from sphinx.application import Sphinx
@@ -23,6 +23,8 @@ from sphinx.util import logging
 
 import lecture_code
 
+KERNEL_EXTENSION = Path(__file__).parents[1] / "bookkernel.py"
+
 
 def settings(env: BuildEnvironment) -> NbParserConfig:
     return env.__dict__["mystnb_config"]
@@ -31,9 +33,9 @@ def settings(env: BuildEnvironment) -> NbParserConfig:
 def prepare(app: Sphinx) -> None:
     """Tell the kernels what they are drawing for, and name the cache after all that outputs depend on."""
     kind = "latex" if app.builder.format == "latex" else "html"
-    os.environ["LECTURE_CODE_BUILDER"] = kind
+    os.environ["BOOK_FORMAT"] = kind
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    digest = hashlib.sha256(kind.encode())
+    digest = hashlib.sha256(kind.encode() + KERNEL_EXTENSION.read_bytes())
     for path in sorted(Path(lecture_code.__file__).parent.rglob("*")):
         if path.suffix in (".py", ".pyi", ".csv"):
             digest.update(path.read_bytes())
@@ -54,7 +56,7 @@ def fill_cache(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     cache = get_cache(settings(env).execution_cache_path)
     waiting = {}
     for source in (Path(env.doc2path(page)) for page in pages):
-        if source.suffix == ".md" and (text := source.read_text("utf-8")).startswith("---\njupytext:"):
+        if source.suffix == ".md" and is_myst_markdown_notebook(text := source.read_text("utf-8-sig")):
             notebook = read_myst_markdown_notebook(text)
             try:
                 cache.match_cache_notebook(notebook)
@@ -71,12 +73,14 @@ def run(source: Path, notebook: nbformat.NotebookNode, timeout: int) -> CacheBun
     start = time.perf_counter()
     client = NotebookClient(notebook, timeout=timeout, record_timing=False, shutdown_kernel="immediate")
     manager = client.create_kernel_manager()
-    manager.kernel_spec.argv = make_ipkernel_cmd()  # type: ignore[union-attr]  # this Python, whatever is registered
+    extension = [f"--ext={KERNEL_EXTENSION.stem}", "--IPKernelApp.reraise_ipython_extension_failures=True"]
+    manager.kernel_spec.argv = make_ipkernel_cmd(extra_arguments=extension)  # type: ignore[union-attr]  # this Python
+    search = os.pathsep.join(filter(None, [str(KERNEL_EXTENSION.parent), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryDirectory() as sockets:
         if sys.platform != "win32":  # kernels that start together can race for a TCP port
             manager.transport, manager.ip = "ipc", str(Path(sockets, "kernel"))
         try:
-            client.execute(cwd=source.parent)
+            client.execute(cwd=source.parent, env=os.environ | {"PYTHONPATH": search})
         except CellExecutionError as error:
             raise SphinxError(f"{source}: {error}") from None
     seconds = time.perf_counter() - start
