@@ -29,21 +29,12 @@ def batting_1970(*, as_published: bool = False) -> pd.DataFrame:
     >>> print(*batting_1970().loc[0, ["player", "hits", "later_hits"]])
     Roberto Clemente 18 127
     """
-    headings = {"name": "player", "r": "hits", "n": "later_at_bats", "p": "later_average"}
-    usual = _table("efron_morris_1975").rename(columns=headings)
-    usual["at_bats"] = 45
+    table = _table("batting_1970")
+    published = table.pop("published_average")
     if as_published:
-        return usual[["player", "at_bats", "hits", "later_at_bats", "later_average"]]
-    counts = _table("bball1970").replace("Swaboda", "Swoboda").set_index("Player")
-    # That copy has Billy Williams's season. Walt's was 79 hits in 315 at-bats, of which 10 in 45 came first.
-    counts.loc["Williams", ["RemainingAB", "RemainingHits"]] = [315 - 45, 79 - 10]
-    usual["player"] = usual["player"].replace("Billy Williams", "Walt Williams")
-    counts = counts.loc[[name.split()[-1] for name in usual["player"]]].reset_index()
-    return usual[["player", "at_bats", "hits"]].assign(
-        later_at_bats=counts["RemainingAB"],
-        later_hits=counts["RemainingHits"],
-        later_average=counts["RemainingHits"] / counts["RemainingAB"],
-    )
+        usual = table.drop(columns="later_hits").replace("Walt Williams", "Billy Williams")
+        return usual.assign(later_average=published)
+    return table.assign(later_average=table["later_hits"] / table["later_at_bats"])
 
 
 def batting_season(year: int) -> pd.DataFrame:

@@ -150,8 +150,8 @@ def test_the_packages_own_tables():
         read_batting(DATA / "lahman_2022_2024.csv")
     season = read_batting(DATA / "lahman_2022_2024.csv", season=2023)
     assert (len(season), season["at_bats"].sum(), season["hits"].sum()) == (656, 164_418, 40_839)
-    later = read_batting(DATA / "bball1970.csv", at_bats="RemainingAB", hits="RemainingHits")
-    assert later.iloc[0].tolist() == ["Clemente", 367, 127]
+    later = read_batting(DATA / "batting_1970.csv", at_bats="later_at_bats", hits="later_hits")
+    assert later.iloc[0].tolist() == ["Roberto Clemente", 367, 127]
 
 
 @pytest.mark.parametrize(
