@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
 import pandas as pd
+from bs4 import UnicodeDammit
 
 Source = str | os.PathLike[str] | BinaryIO
 Rows = dict[int, list[str]]
@@ -38,10 +38,11 @@ def read_rows(path: Source) -> Rows:
         raise ValueError(f"the file is over the limit of {MAX_BYTES // 10**6} MB; save part of it")
     if NOT_CSV.match(raw):
         raise ValueError("the file is a workbook, an archive, a PDF or a web page; save the table as CSV")
-    decoded = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None:
+    # Encodings are tried in order. Choosing the likeliest would take some UTF-8 tables for Windows-1252.
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in decoded:
         raise ValueError('the file is not text in UTF-8, UTF-16 or Windows-1252; save it as "CSV UTF-8"')
-    text = unicodedata.normalize("NFKC", str(decoded))  # one spelling for accents, digits and spaces
+    text = unicodedata.normalize("NFKC", decoded)  # one spelling for accents, digits and spaces
 
     def agreement(separator: str) -> int:
         """How many of the first rows this separator cuts into the same number of cells."""

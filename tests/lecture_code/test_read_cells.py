@@ -18,6 +18,11 @@ def test_encodings_separators_and_line_ends(encoding, separator, end):
     assert read_batting(BytesIO(raw)).to_numpy().tolist() == EXPECTED
 
 
+def test_a_short_utf_8_file_is_not_taken_for_windows_1252():
+    table = read_returns(BytesIO("Datum;Société\n2024-01-31;−1,5".encode()))
+    assert table["Société"].tolist() == [-0.015]
+
+
 def test_a_path_a_name_and_an_open_file_agree(tmp_path):
     path = tmp_path / "my table (2).CSV"
     path.write_text(TEXT, encoding="utf-8")
@@ -33,6 +38,7 @@ def test_a_path_a_name_and_an_open_file_agree(tmp_path):
     [
         (b"", "empty"),
         (b"Name AB H\nA 4 1\n", "one column"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (b"PK\3\4 and so on", "save the table as CSV"),
         (b"<html><table><tr><td>AB, H</td></tr></table></html>", "web page"),
         (b'Name,AB,H\n"Player A,4,1\nPlayer B,5,2\n', "line 2 has a stray quotation mark"),
