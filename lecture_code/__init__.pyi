@@ -1,11 +1,8 @@
 from . import datasets as datasets
 from .backtesting import backtest as backtest
-from .backtesting import block_bootstrap as block_bootstrap
-from .backtesting import certainty_equivalent as certainty_equivalent
 from .bayes import empirical_bayes as empirical_bayes
 from .bayes_decisions import joint_portfolio as joint_portfolio
 from .bayes_decisions import sequential_portfolio as sequential_portfolio
-from .bayes_decisions import variance_bayes_risk as variance_bayes_risk
 from .bayes_decisions import variance_posterior as variance_posterior
 from .chi_square import inverse_moment as inverse_moment
 from .decisions import ball_risk as ball_risk
@@ -25,7 +22,6 @@ from .moments import jorion_mean as jorion_mean
 from .moments import ledoit_wolf as ledoit_wolf
 from .moments import sample_moments as sample_moments
 from .plots import plot_forecast as plot_forecast
-from .plots import plot_shrinkage as plot_shrinkage
 from .portfolios import markowitz as markowitz
 from .portfolios import minimum_variance as minimum_variance
 from .readers.batting import read_batting as read_batting
@@ -33,8 +29,6 @@ from .readers.returns import read_returns as read_returns
 from .risk import component_risk as component_risk
 from .risk import efron_morris_risk as efron_morris_risk
 from .risk import james_stein_risk as james_stein_risk
-from .risk import limited_translation_risk as limited_translation_risk
-from .risk import oracle_risk as oracle_risk
 from .simulation import simulate_risk as simulate_risk
 from .simulation import squared_error as squared_error
 from .thresholding import soft_threshold as soft_threshold

@@ -22,14 +22,6 @@ class InverseGamma(NamedTuple):
     beta: Array
 
 
-class BayesRisks(NamedTuple):
-    """The average risks of the two rules, and what the sequential one gives away."""
-
-    joint: Array
-    sequential: Array
-    gap: Array
-
-
 def variance_posterior(
     returns: ArrayLike, *, mu: ArrayLike, alpha: ArrayLike, beta: ArrayLike
 ) -> InverseGamma:
@@ -83,7 +75,8 @@ def joint_portfolio(mu: ArrayLike, alpha: ArrayLike, beta: ArrayLike, *, gamma: 
     >>> print(joint_portfolio(1, 3, 2, gamma=1))
     0.5
     """
-    mu, alpha, beta = _parameters(mu, alpha, beta)
+    mu, alpha, beta = check.finite("mu", mu), check.positive("alpha", alpha), check.positive("beta", beta)
+    check.broadcastable(mu=mu, alpha=alpha, beta=beta)
     if (alpha <= 1).any():
         raise ValueError("the posterior alpha must exceed 1; use more observations or a larger prior alpha")
     return mu * (alpha - 1) / (2 * check.number("gamma", gamma) * beta)
@@ -102,53 +95,5 @@ def sequential_portfolio(mu: ArrayLike, alpha: ArrayLike, beta: ArrayLike, *, ga
     >>> print(sequential_portfolio(1, 3, 2, gamma=1).round(3))
     0.566
     """
-    return joint_portfolio(mu, alpha, beta, gamma=gamma) / _kappa(np.asarray(alpha, dtype=float))
-
-
-def variance_bayes_risk(
-    mu: ArrayLike, alpha: ArrayLike, beta: ArrayLike, *, n_obs: int, gamma: float
-) -> BayesRisks:
-    r"""The exact average risks of the two portfolios, asset by asset.
-
-    .. math:: R_{\text{joint}} = \frac{\mu^2\alpha}{4\gamma\beta\alpha'}, \qquad
-              R_{\text{sequential}} - R_{\text{joint}} = R_{\text{joint}}\,(\alpha' - 1)(1/\kappa - 1)^2
-
-    where :math:`\alpha' = \alpha + K/2` and :math:`\kappa = E[\sigma \mid x]^2/E[\sigma^2 \mid x]`.
-
-    Parameters
-    ----------
-    mu, gamma
-        As in `joint_portfolio`.
-    alpha, beta : array_like
-        The **prior's** shape and scale.
-    n_obs : int
-        The number of observations, :math:`K`.
-
-    Returns
-    -------
-    BayesRisks
-        With fields ``joint``, ``sequential`` and ``gap``.
-
-    Examples
-    --------
-    >>> print(np.round(variance_bayes_risk(1, 3, 2, n_obs=1, gamma=1), 4))
-    [0.1071 0.1101 0.0029]
-    """
-    mu, alpha, beta = _parameters(mu, alpha, beta)
-    shape = alpha + check.count("n_obs", n_obs, least=0) / 2
-    # On average 1/beta' is alpha/(shape beta), and the position is linear in it.
-    mean_position = joint_portfolio(mu, shape, shape * beta / alpha, gamma=gamma)
-    joint = mu * mean_position / (2 * (shape - 1))
-    gap = joint * (shape - 1) * (1 / _kappa(shape) - 1) ** 2
-    return BayesRisks(joint, joint + gap, gap)
-
-
-def _kappa(alpha: Array) -> Array:
-    """E[sigma]^2/E[sigma^2], which is below 1 and does not depend on beta."""
-    return (alpha - 1) / poch(alpha - 1 / 2, 1 / 2) ** 2
-
-
-def _parameters(mu: ArrayLike, alpha: ArrayLike, beta: ArrayLike) -> tuple[Array, ...]:
-    mu, alpha, beta = check.finite("mu", mu), check.positive("alpha", alpha), check.positive("beta", beta)
-    check.broadcastable(mu=mu, alpha=alpha, beta=beta)
-    return mu, alpha, beta
+    joint, shape = joint_portfolio(mu, alpha, beta, gamma=gamma), np.asarray(alpha, dtype=float)
+    return joint * poch(shape - 1 / 2, 1 / 2) ** 2 / (shape - 1)

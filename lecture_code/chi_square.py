@@ -57,14 +57,6 @@ def inverse_moment(d: int, lam: ArrayLike, order: int = 1) -> Array:
     return np.concatenate([integral(block) for block in blocks]).reshape(lam.shape)[()]
 
 
-def poisson_weights(lam: Array) -> tuple[Array, Array]:
-    """The counts j that matter for J ~ Poisson(lam/2), and a row of P(J = j) for each lam."""
-    mean = lam[:, None] / 2
-    j = np.arange(*_span(lam))
-    weights = np.exp(xlogy(j, mean) - mean - gammaln(j + 1))
-    return j, weights / weights.sum(axis=1, keepdims=True)
-
-
 def poisson_mixture(central: Callable[[Array], Array], d: int, lam: Array) -> Array:
     """Turn means under central chi-squares into the mean under a noncentral one, for each of a list of lam.
 
@@ -72,18 +64,15 @@ def poisson_mixture(central: Callable[[Array], Array], d: int, lam: Array) -> Ar
     """
     if lam.size == 0:
         return lam
-    first, last = _span(lam)
+    if lam.max() > 1e10:
+        raise ValueError(f"lam must be at most 1e10 for this rule and constant, but has {lam.max():g}")
+    low, high = lam.min() / 2, lam.max() / 2
+    first, last = max(0.0, np.floor(low - 9 * np.sqrt(low))), high + 9 * np.sqrt(high) + 20  # the likely J
     if lam.size > 1 and lam.size * (last - first) > _MOST_CELLS:
         result = np.empty_like(lam)
         for half in np.array_split(np.argsort(lam), 2):
             result[half] = poisson_mixture(central, d, lam[half])
         return result
-    j, weights = poisson_weights(lam)
-    return weights @ central(d + 2 * j)
-
-
-def _span(lam: Array) -> tuple[float, float]:
-    low, high = lam.min() / 2, lam.max() / 2
-    if high > 5e9:
-        raise ValueError(f"lam must be at most 1e10 for this rule and constant, but has {2 * high:g}")
-    return max(0.0, np.floor(low - 9 * np.sqrt(low))), high + 9 * np.sqrt(high) + 20
+    j, mean = np.arange(first, last), lam[:, None] / 2
+    weights = np.exp(xlogy(j, mean) - mean - gammaln(j + 1))
+    return weights @ central(d + 2 * j) / weights.sum(axis=1)

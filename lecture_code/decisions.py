@@ -105,9 +105,7 @@ def shrink_mean(
     gap = mean - check.per_coordinate("target", target, mean)
     s = np.vecdot(gap, solve(cov, gap))
     if callable(c):
-        constant = check.positive("c(s)", each_sample("function c", c, s.ravel()), or_zero=True).reshape(
-            s.shape
-        )
+        constant = check.positive("c(s)", each_sample("c", c, s.ravel()), or_zero=True).reshape(s.shape)
     else:
         constant = np.array(check.number("c", c, or_zero=True))
     rho = constant / (check.count("n_obs", n_obs) * np.where(s > 0, s, np.inf))

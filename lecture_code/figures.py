@@ -11,12 +11,10 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from IPython.display import HTML, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-
-from .style import RC
 
 
 def panels(n: int = 1, *, height: float = 3.3) -> Any:
@@ -27,7 +25,7 @@ def panels(n: int = 1, *, height: float = 3.3) -> Any:
     >>> left, right = panels(2)
     >>> _ = left.plot([0, 1], [0, 1])
     """
-    matplotlib.rcParams.update(RC)
+    matplotlib.style.use("lecture_code.course")
     size = (4.8 if n == 1 else 3.9, height)
     axes = [Figure(figsize=size, dpi=72, layout="constrained").add_subplot() for _ in range(n)]
     return axes[0] if n == 1 else axes

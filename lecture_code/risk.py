@@ -2,11 +2,11 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, chdtr, chdtrc, exp1, poch
+from scipy.special import chdtr, chdtrc, exp1
 
 from . import _checks as check
 from ._checks import Array
-from .chi_square import inverse_moment, poisson_mixture, poisson_weights
+from .chi_square import inverse_moment, poisson_mixture
 
 
 def james_stein_risk(k: int, lam: ArrayLike, *, c: float | None = None, positive_part: bool = True) -> Array:
@@ -120,8 +120,11 @@ def component_risk(
     >>> component_risk(10, 9, [9, 0], positive_part=False).round(3)
     array([2.835, 0.35 ])
     """
-    k = check.count("k", k)
-    lam, theta_i_sq = _part_of_whole(lam, theta_i_sq)
+    k, lam = check.count("k", k), check.positive("lam", lam, or_zero=True)
+    theta_i_sq = check.positive("theta_i_sq", theta_i_sq, or_zero=True)
+    check.broadcastable(lam=lam, theta_i_sq=theta_i_sq)
+    if (theta_i_sq > lam * (1 + 1e-12)).any():
+        raise ValueError("theta_i_sq must not exceed lam, which sums the squares of all the coordinates")
     c = check.constant(c, k, lost=2)
 
     def mean_slope(nu: Array) -> Array:
@@ -133,80 +136,6 @@ def component_risk(
     return james_stein_risk(k, lam, c=c, positive_part=positive_part) / k + eta * (theta_i_sq - lam / k)
 
 
-def limited_translation_risk(k: int, lam: ArrayLike, theta_i_sq: ArrayLike, *, limit: float = 1.0) -> Array:
-    r"""The risk of one coordinate under `limited_translation`, with no positive part and the best ``c``.
-
-    Given two Poisson counts, :math:`X_i^2/T` has a beta distribution and is independent of :math:`T`. The
-    risk is therefore a double Poisson mixture of incomplete beta functions. See chapter 7.
-
-    Parameters
-    ----------
-    k, lam, theta_i_sq
-        As in `component_risk`, with ``lam`` at most 100,000.
-    limit : float
-        As in `limited_translation`.
-
-    Returns
-    -------
-    float or ndarray, the shape of ``lam`` and ``theta_i_sq`` broadcast together
-
-    Examples
-    --------
-    >>> print(limited_translation_risk(10, 9, 9).round(3))
-    1.676
-    """
-    c = check.count("k", k, least=3) - 2
-    lam, theta_i_sq = np.broadcast_arrays(*_part_of_whole(lam, theta_i_sq))
-    if (lam > 1e5).any():
-        raise ValueError(f"lam must be at most 1e5 for limited translation, but has {lam.max():g}")
-    cap = 1.0 if limit == np.inf else min(1.0, check.number("limit", limit, or_zero=True) ** 2 / c)
-    risk = np.empty(lam.shape)
-    for i in np.ndindex(lam.shape):
-        own, (own_weights,) = poisson_weights(np.array([theta_i_sq[i]]))
-        rest, (rest_weights,) = poisson_weights(np.array([max(lam[i] - theta_i_sq[i], 0)]))
-        p, q = 1 / 2 + own[:, None], (k - 1) / 2 + rest
-        free = c * (c + 4) * p / (p + q) * betainc(p + 1, q, cap) - 2 * c * betainc(p, q, cap)
-        capped = c**2 * cap * betainc(q, p, 1 - cap)
-        capped += 2 * c * np.sqrt(cap) * poch(p, 1 / 2) / poch(p + q, 1 / 2) * betainc(q, p + 1 / 2, 1 - cap)
-        risk[i] = 1 + own_weights @ ((free + capped) / (2 * (p + q - 1))) @ rest_weights
-    return risk[()]
-
-
-def oracle_risk(k: int, lam: ArrayLike) -> Array:
-    r"""The risk of the best multiple of :math:`X`, whose slope :math:`\theta^\top X / T` needs the truth.
-
-    .. math:: R = \lambda (k - 1) E[1/W]
-
-    where :math:`W` is noncentral chi-square with :math:`k + 2` degrees of freedom. No rule of the form
-    :math:`bX` does better. See chapter 4.
-
-    Parameters
-    ----------
-    k, lam
-        As in `james_stein_risk`.
-
-    Returns
-    -------
-    float or ndarray, the shape of ``lam``
-
-    Examples
-    --------
-    >>> print(oracle_risk(10, 10).round(3))
-    4.735
-    """
-    k, lam = check.count("k", k), check.positive("lam", lam, or_zero=True)
-    return lam * (k - 1) * inverse_moment(k + 2, lam)
-
-
 def _may_overshoot(k: int, lam: Array, c: float) -> np.ndarray:
     """Where P(T < c) may exceed exp(-45), by Birgé's bound. Elsewhere the positive part changes nothing."""
     return k + lam - 2 * np.sqrt(45 * (k + 2 * lam)) < c
-
-
-def _part_of_whole(lam: ArrayLike, theta_i_sq: ArrayLike) -> tuple[Array, Array]:
-    lam = check.positive("lam", lam, or_zero=True)
-    part = check.positive("theta_i_sq", theta_i_sq, or_zero=True)
-    check.broadcastable(lam=lam, theta_i_sq=part)
-    if (part > lam * (1 + 1e-12)).any():
-        raise ValueError("theta_i_sq must not exceed lam, which sums the squares of all the coordinates")
-    return lam, part

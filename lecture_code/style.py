@@ -6,7 +6,6 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
-from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
 
@@ -44,24 +43,6 @@ SHRUNK = Role("#0072b2", "s", "-")  # the shrinkage rule under study
 TARGET = Role("#00875f", "X", ":")  # what it shrinks toward
 OTHER = Role("#a64d9a", "^", "-.")  # a rival rule
 MUTED = Role("#858585", ".", "-")  # guides and context
-
-RC: dict[Any, Any] = {
-    "font.size": 10,
-    "axes.titlesize": 10.5,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#666666",
-    "axes.prop_cycle": cycler(color=[role.color for role in (SHRUNK, RAW, TARGET, OTHER, TRUTH)]),
-    "lines.linewidth": 1.8,
-    "lines.markersize": 5,
-    "lines.markeredgewidth": 0,
-    "legend.frameon": False,
-    "legend.handletextpad": 0.4,
-    "legend.columnspacing": 1.2,
-    "savefig.transparent": True,
-}
 
 
 def legend(ax: Axes, columns: int = 2) -> None:

@@ -80,23 +80,3 @@ def test_a_rule_cannot_rewrite_history(vectorized):
 def test_bad_input_is_named(change, message):
     with pytest.raises(ValueError, match=message):
         lc.backtest(**{"returns": RETURNS, "rule": RULES["plug-in"], "window": 120} | change)
-
-
-def test_performance_measures_by_hand():
-    returns = [[0.03, 0.01], [-0.01, 0.01], [0.01, 0.01]]
-    assert_allclose(lc.certainty_equivalent(returns, gamma=5, periods_per_year=4), [0.032, 0.04])
-
-
-@pytest.mark.parametrize("block", [1, 12])
-def test_bootstrap_interval_has_the_width_that_theory_gives(block):
-    """There are 400 independent values, each repeated. Runs cut at random keep about 2/3 of the variance."""
-    values = np.random.default_rng(0).standard_normal(400)
-    interval = lc.block_bootstrap(np.mean, np.repeat(values, block), block=block, level=0.9, rng=1)
-    variance = values.var() / 400 * (2 + 1 / block**2) / 3
-    assert interval.high - interval.low == pytest.approx(2 * 1.645 * variance**0.5, rel=0.1)
-    assert interval.low < values.mean() < interval.high
-
-
-def test_bootstrap_keeps_rows_together():
-    pair = RETURNS.to_numpy()[:, :1] + [0, 0.01]
-    assert_allclose(lc.block_bootstrap(lambda r: np.diff(r.mean(axis=0)), pair, n_sim=50, rng=0), 0.01)

@@ -11,17 +11,11 @@ import lecture_code as lc
 CASES = json.loads(Path(__file__).with_name("reference_values.json").read_text())["cases"]
 
 
-def variance_risks(alpha, beta, K, mu, gamma):
-    return lc.variance_bayes_risk(mu, alpha, beta, n_obs=K, gamma=gamma)
-
-
 OURS = {
     "quadratic_loss_risk": lambda q, mu, K, c, positive: lc.quadratic_risk(
         np.diag(q), mu, n_obs=K, c=c, positive_part=positive
     ),
     "ball_mle_risk": lambda n, r, K: lc.ball_risk(n, r, n_obs=K),
-    "variance_joint_risk": lambda **inputs: variance_risks(**inputs).joint,
-    "variance_risk_gap": lambda **inputs: variance_risks(**inputs).gap,
 }
 
 

@@ -4,6 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecture_code as lc
+from lecture_code.figures import panels
+from lecture_code.style import OTHER, RAW, SHRUNK, TARGET, TRUTH
 
 
 def test_draws_every_batter_and_ranks_the_leaders(monkeypatch):
@@ -28,13 +30,13 @@ def test_names_stay_text(monkeypatch):
 
 
 def test_bad_input():
-    with pytest.raises(ValueError, match="forecast_batting"):
-        lc.plot_forecast(lc.datasets.batting_1970())
-    with pytest.raises(ValueError, match="same length"):
-        lc.plot_shrinkage([1, 2], [1, 2, 3], interval=([0, 1, 2], [2, 3, 4]))
+    players = lc.datasets.batting_1970()
+    for table in players, lc.forecast_batting(players, season_fraction=0.1).head(0), [0.3, 0.2]:
+        with pytest.raises(ValueError, match="forecast_batting"):
+            lc.plot_forecast(table)
 
 
-@pytest.mark.parametrize("interval", [0.9, [[0, 2], [1, 3], [2, 4]]])
-def test_interval_must_be_two_ends(interval):
-    with pytest.raises(ValueError, match="two ends of interval"):
-        lc.plot_shrinkage([1, 2, 3], [1, 2, 3], interval=interval)
+def test_the_style_sheet_cycles_through_the_colours_of_the_roles():
+    ax = panels()
+    colours = [ax.plot([0, 1])[0].get_color() for _ in range(5)]
+    assert colours == [role.color for role in (SHRUNK, RAW, TARGET, OTHER, TRUTH)]

@@ -7,6 +7,7 @@ from scipy import stats
 
 import lecture_code as lc
 from lecture_code.datasets import industry_returns
+from tests.book.formulas import defined_in
 
 N = 100_000
 AXIS = np.eye(5)[0]
@@ -154,7 +155,7 @@ def test_the_back_test_falls_as_chapter_9_says():
         run = lc.backtest(
             returns, lambda past: lc.markowitz(*estimate(past), gamma=2.5, constraint=constraint), window=120
         )
-        return 100 * lc.certainty_equivalent(run.returns, gamma=2.5)
+        return 1200 * (run.returns.mean() - 2.5 * run.returns.var(ddof=1))
 
     table = [[score(f, c) for c in ("none", "budget", "long_only")] for f in (lc.sample_moments, lc.jorion)]
     assert_allclose(table, [[-23.2, -19.1, 0.1], [-4.2, -1.7, 1.5]], atol=0.05)
@@ -218,9 +219,9 @@ def test_3_the_joint_rule_has_the_lowest_average_risk(rng):
     value, best, joint, sequential = variance_example(rng)
     for rival in (0.95 * joint, 1.05 * joint, sequential, joint.mean()):
         assert_positive(value(joint) - value(rival))
-    exact = lc.variance_bayes_risk(1, 4, 2, n_obs=2, gamma=1)
-    assert_mean(best - value(joint), exact.joint)
-    assert_mean(value(joint) - value(sequential), exact.gap)
+    risk, extra = defined_in(11)["average_risks"](mu=1, alpha=4, beta=2, K=2, gamma=1)
+    assert_mean(best - value(joint), risk)
+    assert_mean(value(joint) - value(sequential), extra)
     assert (sequential > joint).all()
 
 

@@ -36,10 +36,6 @@ OURS = {
     "centred_js_risk": centred_rule_risk,
     "js_component_risk": lambda C, positive, **rest: lc.component_risk(**rest, c=C, positive_part=positive),
     "js_max_component_risk": worst_component,
-    "oracle_risk": lc.oracle_risk,
-    "lt_component_risk": lambda k, D, theta_i, lam_rest: lc.limited_translation_risk(
-        k, theta_i**2 + lam_rest, theta_i**2, limit=D
-    ),
 }
 
 
@@ -85,15 +81,9 @@ def test_exact_risks_match_simulation_of_the_estimators(seed):
         assert abs(risk.mean - exact) < 4.5 * risk.standard_error
 
     x = rng.normal(theta, size=(40_000, k))
-    for estimate, exact in [
-        (lc.james_stein(x, sigma=1, **options), lc.component_risk(k, theta @ theta, theta**2, **options)),
-        (
-            lc.limited_translation(x, sigma=1, positive_part=False),
-            lc.limited_translation_risk(k, theta @ theta, theta**2),
-        ),
-    ]:
-        loss = (estimate - theta) ** 2
-        assert (abs(loss.mean(axis=0) - exact) < 4.5 * stats.sem(loss)).all()
+    loss = (lc.james_stein(x, sigma=1, **options) - theta) ** 2
+    exact = lc.component_risk(k, theta @ theta, theta**2, **options)
+    assert (abs(loss.mean(axis=0) - exact) < 4.5 * stats.sem(loss)).all()
 
 
 def test_the_constants_that_win():
@@ -102,12 +92,6 @@ def test_the_constants_that_win():
     assert_allclose(lc.james_stein_risk(10, lam, c=0), 10)
     assert (lc.james_stein_risk(10, lam, c=16.1, positive_part=False) > 10).all()
     assert np.isinf(lc.component_risk(2, lam, 0, c=1, positive_part=False)).all()
-
-
-def test_limited_translation_runs_from_the_mle_to_james_stein():
-    assert_allclose(lc.limited_translation_risk(8, 12, [0, 5], limit=0), 1)
-    plain = lc.component_risk(8, 12, [0, 5], positive_part=False)
-    assert_allclose(lc.limited_translation_risk(8, 12, [0, 5], limit=np.inf), plain)
 
 
 def test_positive_part_may_be_zero_or_one():

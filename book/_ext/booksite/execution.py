@@ -37,7 +37,7 @@ def prepare(app: Sphinx) -> None:
     os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
     digest = hashlib.sha256(kind.encode() + KERNEL_EXTENSION.read_bytes())
     for path in sorted(Path(lecture_code.__file__).parent.rglob("*")):
-        if path.suffix in (".py", ".pyi", ".csv"):
+        if path.suffix in (".py", ".pyi", ".csv", ".mplstyle"):
             digest.update(path.read_bytes())
     # Changing Sphinx's copy of this setting instead would make it read every page in every build.
     cache = Path(app.outdir).parent / ".jupyter_cache" / digest.hexdigest()[:12]
