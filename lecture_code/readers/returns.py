@@ -1,9 +1,8 @@
 """Read a table of returns or prices, and give returns as decimals."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from statistics import multimode
 from typing import Literal
 
 import pandas as pd
@@ -84,7 +83,10 @@ def read_returns(
 
     values = numbers(cells, decimal)
     values = values.mask(values.isin([-99.99, -999, -999.99, -9999]))
-    if _per_cent_signs(cells, values):
+    if "%" in "".join(cells.to_numpy().ravel()):  # if one number has the sign, all must
+        for name, column in cells.items():
+            bare = ~column.str.contains("%") & (values[name].abs() > 0)
+            refuse(column, bare, f"in {name!r} has no % sign, unlike others; add it, or pass columns=[...]")
         if units not in (None, "percent"):
             raise ValueError(f'units is "{units}", but the numbers carry % signs; leave units out')
         units = "percent"
@@ -93,19 +95,14 @@ def read_returns(
     values = values.set_axis(index).sort_index()
     said = is_french or any(PER_CENT.search(" ".join(row)) for row in above.values())
     units = units or infer_units(values, said_price=is_price, said_per_cent=said)
-    returns = as_returns(values, units)
-    returns.attrs["units"] = units
-    return returns
+    return as_returns(values, units)
 
 
 def _date_column(rows: Rows) -> int:
     """The column that looks most like dates. 2024-01 is better evidence than 2024, which could be a price."""
-    votes: Counter[int] = Counter()
-    for row in islice(rows.values(), 200):
-        for column, cell in enumerate(row if len(row) > 1 else []):
-            votes[column] += bool(DATE.fullmatch(cell)) + bool(WRITTEN_DATE.fullmatch(cell))
-            votes[column] += 2 * bool(DATE_HEADING.fullmatch(cell))
-    return max(votes, key=votes.__getitem__, default=0)
+    cells = [cell for row in list(rows.values())[:200] if len(row) > 1 for cell in enumerate(row)]
+    clues = DATE, WRITTEN_DATE, DATE_HEADING, DATE_HEADING  # one vote each
+    return min(multimode(i for i, text in cells for clue in clues if clue.fullmatch(text)), default=0)
 
 
 def _cell(row: list[str], column: int) -> str:
@@ -190,13 +187,3 @@ def _is_asset(name: str, cells: pd.Series) -> bool:
     has_numbers = any(re.match(r"\W*\d", cell) for cell in cells)
     is_empty = name != "" and all(cell.lower() in MISSING for cell in cells)
     return (has_numbers or is_empty) and not key(name).endswith(("volume", "ticker", "symbol"))
-
-
-def _per_cent_signs(cells: pd.DataFrame, values: pd.DataFrame) -> bool:
-    """Whether the numbers carry % signs. If one does, all must."""
-    if "%" not in "".join(cells.to_numpy().ravel()):
-        return False
-    for name in cells:
-        bare = ~cells[name].str.contains("%") & (values[name].abs() > 0)
-        refuse(cells[name], bare, f"in {name!r} has no % sign, unlike others; add it, or pass columns=[...]")
-    return True

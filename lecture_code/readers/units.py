@@ -72,4 +72,5 @@ def as_returns(values: pd.DataFrame, units: str) -> pd.DataFrame:
         )
     if returns.isna().all(axis=None):
         raise ValueError("the file holds no returns: it needs one return, or two prices in a row")
+    returns.attrs["units"] = units
     return returns
