@@ -76,6 +76,7 @@ def test_the_pdf_has_contents_mathematics_and_figures(tmp_path):
     text = succeed(require("pdftotext"), "-layout", "shrinkage-estimation.pdf", "-", cwd=tmp_path)
     assert re.search(r"13\s+Your own data\s+\d+", text)  # in the contents
     assert len(re.findall(r"still\s+from\s+a\s+live\s+figure", text)) >= 13
+    assert re.search(r"mistakes\s+are\s+its\s+own\.\s+Alvin J\. Baranchik", text)  # under References
     assert "Total squared error" in text  # an axis label
     assert "pdf_panels" not in text and "\\frac" not in text
     assert "Missing character" not in (tmp_path / "latex/shrinkage-estimation.log").read_text(

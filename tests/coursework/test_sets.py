@@ -9,6 +9,7 @@ import nbformat
 import numpy as np
 import pytest
 
+from book._ext.bookkernel import starting_values
 from coursework import handouts, marking
 from coursework.authoring import source_of
 from coursework.values import attempt, call_with, decode, define
@@ -111,9 +112,9 @@ def test_figures_draw_from_their_public_source(name):
         figure = call_with(define(question["figure"]), decode(question["variants"][0]["given"]), slider)
         control, first = next(iter(figure.controls.items()))
         assert first is slider
-        assert figure.frame(**figure.start | {control: slider.values[0]}) != figure.frame(
-            **figure.start | {control: slider.values[-1]}
-        )
+        start = starting_values(figure.controls)
+        lowest, highest = (figure.frame(**start | {control: slider.values[end]}) for end in (0, -1))
+        assert lowest != highest
 
 
 def test_plain_nbval_passes_the_solved_copy_and_fails_only_the_last_cell_of_the_blank(name, tmp_path):

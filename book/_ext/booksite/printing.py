@@ -20,6 +20,11 @@ class ForPrint(SphinxPostTransform):
             elif cell.get("design_component") == "dropdown":
                 title, *body = cell.children
                 cell.replace_self(nodes.admonition("", nodes.title("", "", *title.children), *body))
+        # Sphinx would move every citation to the last page, and leave the chapter of references empty.
+        for work in list(self.document.findall(nodes.citation)):
+            anchor = rf"\hangindent=2em\hypertarget{{cite.{work['docname']}:{work['ids'][0]}}}{{}}"
+            _label, text = work.children
+            work.replace_self(nodes.paragraph("", "", nodes.raw("", anchor, format="latex"), *text.children))
 
 
 def mark_parts(app: Sphinx, doctree: nodes.document) -> None:
