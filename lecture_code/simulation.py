@@ -1,6 +1,7 @@
 """Loss, and risk by simulation, for rules that have no exact formula."""
 
 from collections.abc import Callable
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,8 @@ def simulate_risk(
     ----------
     estimator : callable
         Takes ``x`` and returns an estimate of the same shape. A function written for one sample works;
-        one that also takes a stack of samples, with ``axis=-1``, is much faster.
+        one that also takes a stack of samples, with ``axis=-1``, is much faster. The two kinds are told apart
+        by trying some samples both ways.
     theta : array_like, shape (k,)
         The true means.
     n_sim : int
@@ -120,15 +122,19 @@ def each_sample(name: str, function: Callable[[Array], ArrayLike], samples: Arra
 
     A function written for one sample, with ``np.sum(x**2)`` say, accepts a stack and silently mixes its rows.
     So the single call is kept only if it reduces nothing to one number, and agrees with separate calls on
-    some rows: a few spread through the stack, and those nearest to and farthest from the origin.
+    some rows. A pre-test acts on unusual rows alone, so these include the extremes of length, mean and
+    spread. They also include the square root of the number of rows, evenly spaced: a branch that is rare
+    enough to miss them all has about as much effect on an average as simulation error has.
     """
     try:
         together = np.asarray(function(samples.copy().view(_Stack)), dtype=float)
     except Exception:  # a real fault in the function is raised again below
         together = np.empty(0)
     if together.shape[:1] == samples.shape[:1]:
-        sizes = np.square(samples).reshape(len(samples), -1).sum(axis=1)
-        rows = [sizes.argmin(), sizes.argmax(), *range(0, len(samples), 1 + len(samples) // 8)]
+        flat = samples.reshape(len(samples), -1)
+        squares, sums = np.vecdot(flat, flat), flat @ np.ones(flat.shape[1])
+        summaries = np.array([squares, sums, squares - sums**2 / flat.shape[1]])
+        rows = np.r_[summaries.argmin(axis=1), summaries.argmax(axis=1), 0 : len(flat) : isqrt(len(flat))]
         try:
             alone = np.array([function(samples[i].copy()) for i in rows], dtype=float)
         except (IndexError, ValueError):  # written for stacks only, with axis=1

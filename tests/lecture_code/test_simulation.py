@@ -57,6 +57,25 @@ def test_a_rare_branch_on_the_whole_sample_is_taken():
     assert_allclose(lc.simulate_risk(rule, np.zeros(8), n_sim=3000, rng=0), stacked)
 
 
+@pytest.mark.parametrize(
+    "acts",
+    [
+        lambda x: x.mean() > 0.95,
+        lambda x: x.mean() < -0.95,
+        lambda x: x.var() < 0.15,
+        lambda x: np.sum((x - np.resize([0.6, -0.6], 8)) ** 2) < 6,
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pretest_on_a_plain_copy_of_the_sample_is_taken(acts, seed):
+    def rule(x):
+        x = np.array(x)
+        return 0 * x if acts(x) else x
+
+    losses = [np.sum(rule(x) ** 2) for x in np.random.default_rng(seed).standard_normal((3000, 8))]
+    assert_allclose(lc.simulate_risk(rule, np.zeros(8), n_sim=3000, rng=seed).mean, np.mean(losses))
+
+
 def test_a_rule_written_for_stacks_is_called_on_stacks():
     calls = []
 
@@ -65,7 +84,7 @@ def test_a_rule_written_for_stacks_is_called_on_stacks():
         return x - 0.5 * (x - x.mean(axis=-1, keepdims=True))
 
     lc.simulate_risk(rule, THETA, n_sim=3000, rng=0)
-    assert len(calls) < 20
+    assert len(calls) < 100
 
 
 def test_memory_does_not_grow_with_n_sim():
