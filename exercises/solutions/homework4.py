@@ -263,8 +263,8 @@ def holdings(slider, _xbar, _cov):
 @homework.slider(
     "Explore: shrink the short sales away",
     r"""
-    This investor has a budget, $\sum_i y_i = 1$, and may sell short. She moves her six estimated means a
-    fraction $\rho$ of the way to Jorion's target, and then optimises.
+    This investor has a budget, $\sum_i y_i = 1$, and may sell short. Her risk aversion is $\gamma = 2.5$.
+    She moves her six estimated means a fraction $\rho$ of the way to Jorion's target, and then optimises.
 
     Find the smallest $\rho$ at which she sells nothing short.
     """,
