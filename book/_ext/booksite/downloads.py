@@ -19,7 +19,7 @@ INSTALL = """\
 import importlib.util
 
 if importlib.util.find_spec("lecture_code") is None:
-    %pip install -q numpy scipy pandas matplotlib ipywidgets anywidget lazy-loader charset-normalizer daqp
+    %pip install -q numpy scipy pandas matplotlib ipywidgets anywidget lazy-loader beautifulsoup4 daqp
     %pip install -q --no-deps "git+https://github.com/{repository}@{branch}"
 """
 
